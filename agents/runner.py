@@ -48,7 +48,9 @@ async def _play(seat_id: int) -> None:
 
 def _claims(worker: str) -> tuple[set[int], bool]:
     """This worker's seats, and whether any is free."""
-    held = list(ProgramSeat.objects.filter(is_playing=True).values_list("pk", "worker"))
+    held = db.execute_prepared(
+        "SELECT participant_id, worker FROM studies_programseat WHERE is_playing"
+    )
     others = {holder for _, holder in held} - {worker}
     any_free = bool(others) and Worker.objects.filter(pk__in=others).count() < len(others)
     return {pk for pk, holder in held if holder == worker}, any_free

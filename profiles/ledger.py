@@ -62,7 +62,7 @@ class Ledger(Generic[F, R]):
     def enter(self, account: int, result: R, at: float | None = None) -> None:
         self._played[account] += 1
         number, at = self._played[account], at or self._step.at
-        self._entries.append(self._row(account, number=number, at=at, result=wire.encode(result)))
+        self._entries.append(self._row(account, number=number, at=at, result=wire.raw(result)))
 
     def award(self, account: int, achievements: Iterable[Achievement]) -> None:
         """One that the account has already is passed over."""
@@ -73,7 +73,7 @@ class Ledger(Generic[F, R]):
 
     def save(self) -> None:
         careers = [
-            self._row(account, played=played, figures=wire.encode(self.figures[account]))
+            self._row(account, played=played, figures=wire.raw(self.figures[account]))
             for account, played in self._played.items()
         ]
         db.insert_into(

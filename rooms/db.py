@@ -9,10 +9,10 @@ import logging
 import sqlite3
 import threading
 import time
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from itertools import chain
+from operator import attrgetter
 from typing import Any, NamedTuple, ParamSpec, TypeVar, cast
 
 import msgspec
@@ -26,6 +26,7 @@ from django.db import (
     transaction,
 )
 
+from rooms import wire
 from rooms.rules import Refusal
 from rooms.runtime import meters
 
@@ -46,6 +47,8 @@ OUTAGE = (OperationalError, InterfaceError, InternalError)
 # PostgreSQL's codes for a fault of the server or the connection, or their first two characters.
 _SERVER_FAULTS = ("08", "25006", "25P03", "28", "3D", "40", "53", "55P03", "57", "58", "F0", "XX")
 _CONTENTION = {"40P01", "55P03"}  # PostgreSQL's deadlock_detected and lock_not_available.
+
+sqlite3.register_adapter(msgspec.Raw, wire.encode)
 
 
 class Unavailable(Refusal):
@@ -70,12 +73,6 @@ class Row(NamedTuple):
     roster_seq: int
     request_key: str | None
     request_digest: str
-
-
-_INSERT_FROM_JSON = (
-    "INSERT INTO rooms_move ({0}) SELECT {0} FROM json_populate_recordset(NULL::rooms_move, %s)"
-).format(",".join(Row._fields))
-"""The same statement for any number of rows, so that PostgreSQL can keep its plan."""
 
 
 @dataclass(slots=True)
@@ -151,32 +148,27 @@ def append(row: Row | None, work: Callable[[], object] | None) -> asyncio.Future
 
 
 def insert(rows: Sequence[Row]) -> None:
-    """One statement for all the rows: the ORM would cost more than the rest of a move."""
-    # In one order on every worker, so that two batches cannot deadlock.
-    rows = sorted(rows, key=lambda row: row.room_id)
-    if connection.vendor == "postgresql":
-        as_json = msgspec.json.encode([row._asdict() for row in rows]).decode()
-        cast(Any, connection).execute_prepared(_INSERT_FROM_JSON, [as_json])
-    else:
-        _insert("rooms_move", Row._fields, rows)
+    """In one order on every worker, so that two batches cannot deadlock."""
+    insert_into("rooms_move", [row._asdict() for row in sorted(rows, key=attrgetter("room_id"))])
 
 
 def insert_into(table: str, rows: Sequence[Mapping[str, object]], on_conflict: str = "") -> None:
-    """One plain statement, for what every round writes. `bulk_create` is several times slower."""
-    if rows:
-        _insert(table, rows[0], [row.values() for row in rows], on_conflict)
+    """One plain statement for all the rows. `bulk_create` would cost more than the rest of a move.
 
-
-def _insert(
-    table: str, columns: Collection[str], rows: Sequence[Iterable[object]], on_conflict: str = ""
-) -> None:
-    names = '","'.join(columns)
-    values = ",".join([f"({','.join(['%s'] * len(columns))})"] * len(rows))
+    The value for a JSON column is one that `wire.raw` has encoded.
+    """
+    if not rows:
+        return
+    names = '"' + '","'.join(rows[0]) + '"'
+    parameters: list[object]
+    if connection.vendor == "postgresql":  # The same statement for any number of rows.
+        source = f"SELECT {names} FROM json_populate_recordset(NULL::{table}, %s)"
+        parameters = [wire.encode(rows)]
+    else:
+        source = "VALUES " + ",".join([f"({','.join(['%s'] * len(rows[0]))})"] * len(rows))
+        parameters = [value for row in rows for value in row.values()]
     conflict = on_conflict and f" ON CONFLICT {on_conflict}"
-    execute(
-        f'INSERT INTO {table} ("{names}") VALUES {values}{conflict}',
-        list(chain.from_iterable(rows)),
-    )
+    execute_prepared(f"INSERT INTO {table} ({names}) {source}{conflict}", parameters)
 
 
 def execute(sql: str, parameters: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
@@ -184,6 +176,12 @@ def execute(sql: str, parameters: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
         cursor.execute(sql, parameters)
         return cursor.fetchall() if cursor.description else []
+
+
+def execute_prepared(sql: str, parameters: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
+    """As `execute`, for SQL whose text seldom changes. PostgreSQL then parses it only once."""
+    run = getattr(connection, "execute_prepared", execute)
+    return run(sql, parameters)
 
 
 def is_outage(error: Exception) -> bool:
@@ -284,7 +282,7 @@ def _store(batch: list[_Write]) -> None:
         with transaction.atomic():
             if len(batch) > 1 and connection.vendor == "postgresql":
                 # Two workers' batches may want the same rows in opposite orders.
-                execute("SET LOCAL lock_timeout = '50ms'")
+                execute_prepared("SET LOCAL lock_timeout = '50ms'")
             if rows:
                 insert(rows)
             for each in batch:

@@ -166,7 +166,7 @@ def side_writes(before: Step[S, V] | None, after: Step[S, V]) -> Work | None:
 
 def set_alarm(step: Step[Any, Any], when: float | None) -> None:
     """Sets the room's alarm, unless a later move has."""
-    db.execute(
+    db.execute_prepared(
         "UPDATE rooms_room SET alarm = %s, alarm_seq = %s WHERE id = %s AND alarm_seq <= %s",
         [when, step.seq, step.room_id, step.seq],
     )

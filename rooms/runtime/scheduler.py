@@ -51,7 +51,7 @@ class Scheduler:
 
     async def check(self) -> None:
         due = await db.read(
-            db.execute,
+            db.execute_prepared,
             "SELECT id, game FROM rooms_room WHERE alarm <= %s"
             f"{' AND game <> %s' * len(self._uninstalled)} ORDER BY alarm LIMIT %s",
             [clock.now(), *self._uninstalled, ALARMS_PER_CHECK],

@@ -32,12 +32,13 @@ class DatabaseWrapper(base.DatabaseWrapper):
             raise TransactionManagementError("A statement failed in this transaction")
         super().commit()
 
-    def execute_prepared(self, sql: str, parameters: Sequence[object]) -> None:
+    def execute_prepared(self, sql: str, parameters: Sequence[object]) -> list[tuple[Any, ...]]:
         """For a statement that runs very often: PostgreSQL parses and plans it only once."""
         self.ensure_connection()
         self.validate_no_broken_transaction()
         with self.wrap_database_errors:
-            psycopg.Cursor(self.connection).execute(sql, parameters, prepare=True)
+            cursor = psycopg.Cursor(self.connection).execute(sql, parameters, prepare=True)
+            return [] if cursor.rownumber is None else cursor.fetchall()
 
 
 def _limit(connection: psycopg.Connection[Any], seconds: int) -> None:
