@@ -2,7 +2,9 @@
 
 import asyncio
 import sys
-from functools import cache, lru_cache
+from functools import cache
+from itertools import groupby
+from operator import itemgetter
 from typing import Any, cast
 
 from django.conf import settings
@@ -98,14 +100,12 @@ _bursts: dict[asyncio.AbstractEventLoop, list[tuple[WebSocket, str]]] = {}
 
 def _write_burst(loop: asyncio.AbstractEventLoop) -> None:
     """Writes cost less in a row than between moves, where each empties the processor's caches."""
-    for socket, text in _bursts.pop(loop):
-        if socket.conn.state is State.OPEN and not socket.transport.is_closing():
-            socket.transport.write(_framed(text))
-
-
-@lru_cache(maxsize=4)  # A room's viewers are sent the same text, one after another.
-def _framed(text: str) -> bytes:
-    return Frame(Opcode.TEXT, text.encode()).serialize(mask=False)
+    # A room's viewers are sent the same text, one after another.
+    for text, sends in groupby(_bursts.pop(loop), itemgetter(1)):
+        framed = Frame(Opcode.TEXT, text.encode()).serialize(mask=False)
+        for socket, _ in sends:
+            if socket.conn.state is State.OPEN and not socket.transport.is_closing():
+                socket.transport.write(framed)
 
 
 class Supervisor(Multiprocess):

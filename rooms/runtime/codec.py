@@ -1,7 +1,7 @@
 """Turns steps into log rows and back."""
 
 from functools import cache
-from typing import Any, get_args
+from typing import Any, TypedDict, cast, get_args
 
 import msgspec
 
@@ -12,7 +12,6 @@ from rooms.retries import Request
 from rooms.rules import Refusal, S, V
 
 _encode = msgspec.json.Encoder().encode
-_split = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
 
 
 def to_row(step: Step[Any, Any]) -> Row:
@@ -50,12 +49,9 @@ def from_row(
         raise Refusal("newer_format", "This game was saved by a newer version of Parlour", 503)
     if is_upgraded := row.format < game.format:
         row, roster = _upgraded(game, row, roster)
-    read_command, read_events, read_field = _decoders(game)
-    stored = _split(row.state).items()
-    fields = {name: read_field[name].decode(raw) for name, raw in stored if name in read_field}
-    fields["roster"] = (
-        before.state.roster if before and not roster else read_field["roster"].decode(roster)
-    )
+    read_command, read_events, read_roster, read_fields = _decoders(game)
+    fields = read_fields.decode(row.state)
+    fields["roster"] = before.state.roster if before and not roster else read_roster.decode(roster)
     if game.has_journal:
         journal: Journal[Any] = getattr(before and before.state, "journal", Journal())
         fields["journal"] = journal.write(fields["journal"])
@@ -90,15 +86,16 @@ Decoder = msgspec.json.Decoder[Any]
 
 
 @cache
-def _decoders(game: Game[Any, Any]) -> tuple[Decoder, Decoder, dict[str, Decoder]]:
-    """For the command, the events, and each field of the state."""
+def _decoders(game: Game[Any, Any]) -> list[Decoder]:
+    """For the command, the events, the roster, and a dictionary of the state's other fields."""
     rules = game.rules
     types = {field.name: field.type for field in msgspec.structs.fields(rules.state)}
     if game.has_journal:
         types["journal"] = _many(get_args(types["journal"])[0])
-    fields = {name: msgspec.json.Decoder(kind) for name, kind in types.items()}
-    command, events = map(msgspec.json.Decoder, (rules.commands | None, _many(rules.events)))
-    return command, events, fields
+    roster = types.pop("roster")
+    fields = cast(Any, TypedDict)("Fields", types, total=False)
+    kinds = (rules.commands | None, _many(rules.events), roster, fields)
+    return list(map(msgspec.json.Decoder, kinds))
 
 
 def _many(kind: Any) -> Any:
