@@ -4,26 +4,28 @@ A row holds secrets, and viewers are shown it unchecked. So notices are encrypte
 key made from `SECRET_KEY`: whoever can read or write Redis can neither read nor forge one.
 """
 
-from base64 import urlsafe_b64encode
+import secrets
 from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
 import msgspec
-from cryptography.fernet import Fernet, InvalidToken
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from django.utils.crypto import salted_hmac
 
 from rooms.db import Row
 
 TYPE = "rooms.changed"
-LIFETIME = 60
-"""Seconds after which a message is ignored."""
+NONCE_BYTES = 12
 
 
 class NewMove(NamedTuple):
     follows: int
     """The `move_id` of the move before it."""
     row: Row
+    shared: dict[str, bytes]
+    """The step's own `shared`, which its viewers fill before the notice is sent."""
 
 
 class Notice(NamedTuple):
@@ -45,17 +47,18 @@ _decode = msgspec.msgpack.Decoder(list[Notice]).decode
 
 
 def seal(notices: Sequence[Notice]) -> dict[str, Any]:
-    return {"type": TYPE, "sealed": _cipher().encrypt(_encode(notices))}
+    nonce = secrets.token_bytes(NONCE_BYTES)
+    return {"type": TYPE, "sealed": nonce + _cipher().encrypt(nonce, _encode(notices), None)}
 
 
 def unseal(sealed: bytes) -> list[Notice]:
-    """Nothing, for a message that is forged, damaged, too old, or of another release's shape."""
+    """Nothing, for a message that is forged, damaged, or of another release's shape."""
     try:
-        return _decode(_cipher().decrypt(sealed, LIFETIME))
-    except (InvalidToken, msgspec.DecodeError):
+        return _decode(_cipher().decrypt(sealed[:NONCE_BYTES], sealed[NONCE_BYTES:], None))
+    except (InvalidTag, ValueError, msgspec.DecodeError):
         return []
 
 
 @cache
-def _cipher() -> Fernet:
-    return Fernet(urlsafe_b64encode(salted_hmac(TYPE, "key", algorithm="sha256").digest()))
+def _cipher() -> AESGCM:
+    return AESGCM(salted_hmac(TYPE, "key", algorithm="sha256").digest())

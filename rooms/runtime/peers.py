@@ -6,6 +6,7 @@ on one worker sends nothing.
 """
 
 import asyncio
+import time
 from collections import defaultdict
 from collections.abc import Collection
 from typing import Any
@@ -19,8 +20,8 @@ from rooms.runtime.room import Room
 AnyRoom = Room[Any, Any]
 
 BUSY_PAUSE = 0.04
-"""Seconds for which a worker with several rooms in play gathers their moves before it sends again.
-A message costs its sender and its reader more than the move in it."""
+"""Seconds between the messages of a worker with several rooms in play, since a message costs more
+than a move in it. All workers send at the same multiples of it, so that a reader is woken once."""
 
 
 class _Queue:
@@ -86,7 +87,7 @@ class Peers:
             notices = [self._notice(*each) for each in await self._for_watchers.take_all()]
             await self._send_to_watchers(notices)
             if len(notices) > 1:
-                await asyncio.sleep(BUSY_PAUSE)
+                await asyncio.sleep(BUSY_PAUSE - time.time() % BUSY_PAUSE)
 
     async def _join_or_leave(self, room: AnyRoom) -> None:
         if room.viewers and room.id not in self._watchers:

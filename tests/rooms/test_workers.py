@@ -1,11 +1,10 @@
 """Workers that share a room: what they send each other, and what a faulty layer cannot change."""
 
 import asyncio
-from base64 import urlsafe_b64decode
 from dataclasses import replace
 
 import pytest
-from cryptography.fernet import Fernet
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
 from rooms import log
 from rooms.hub import hub
@@ -78,7 +77,7 @@ def layer():
 
 @pytest.fixture
 def workers(server, layer, monkeypatch):
-    monkeypatch.setattr(peers, "BUSY_PAUSE", 0)
+    monkeypatch.setattr(peers, "BUSY_PAUSE", 1e-12)
     started = [Worker(server, layer) for _ in range(3)]
     yield started
     server.run(tasks.cancel([each.task for each in started]))
@@ -113,6 +112,19 @@ def test_a_move_reaches_other_workers_with_no_read(server, workers, room_id, mon
         assert viewer.room.head.state == log.head(GAME, room_id).state
 
 
+def test_what_a_move_makes_for_all_workers_is_made_by_its_own(server, workers, room_id):
+    here, there = [worker.watch(room_id) for worker in workers[:2]]
+
+    async def play_and_reply():
+        step = await here.room.play(Add(1))
+        return step.once_for_all_workers("frame", lambda: b"made here")
+
+    assert server.run(play_and_reply()) == b"made here"
+    settle(server)
+    assert there.room.head.once_for_all_workers("frame", lambda: b"again") == b"made here"
+    assert there.room.head.once_for_all_workers("other", lambda: b"made there") == b"made there"
+
+
 def test_a_worker_with_no_viewer_tells_those_that_have(server, workers, room_id):
     viewer = workers[0].watch(room_id)
     play(server, workers[1].load(room_id), Add(1))
@@ -144,7 +156,7 @@ def test_moves_of_many_rooms_share_a_message(server, workers, layer):
 def test_only_a_worker_with_several_rooms_in_play_gathers_moves(server, workers, monkeypatch):
     ids = [log.begin(GAME, Counter(Terms())).room_id for _ in range(2)]
     here, there = [[worker.watch(each) for each in ids] for worker in workers[:2]]
-    monkeypatch.setattr(peers, "BUSY_PAUSE", 3600)
+    monkeypatch.setattr(peers, "BUSY_PAUSE", 1e12)
     play(server, here[0].room, Add(1), Add(1))
     assert there[0].screen.totals == [1, 2]
 
@@ -176,7 +188,7 @@ def test_the_layer_holds_nothing_readable(server, workers, layer, room_id):
     play(server, here.room, Say("ann", "hole card"))
     _, message = layer.sent[-1]
     assert "hole card" in notices.unseal(message["sealed"])[0].moves[0].row.events
-    assert b"hole card" not in repr(message).encode() + urlsafe_b64decode(message["sealed"])
+    assert b"hole card" not in repr(message).encode()
 
 
 @pytest.mark.parametrize("order", [[0, 0, 1, 0, 2, 2], [2, 1, 0], [0, 2], [1, 2], [0], []])
@@ -210,19 +222,20 @@ def test_a_forged_move_or_one_of_another_history_is_not_shown(
     [(channel, _)], head = layer.sent, viewer.room.head
 
     def sealed(after):
-        move = NewMove(after.move_id, codec.to_row(after.then(Add(666))))
+        move = NewMove(after.move_id, codec.to_row(after.then(Add(666))), {})
         return notices.seal([Notice(room_id, 2, 0, [move], "elsewhere", False, False)])
 
     genuine = sealed(head)
     messages = [
         sealed(replace(head, move_id=1)),
         genuine | {"sealed": genuine["sealed"][:60] + genuine["sealed"][64:]},
+        genuine | {"sealed": b""},
         genuine | {"sealed": 5},
         {"type": "room.changed", "room": room_id, "seq": 2, "stamp": 0},
         ["not", "a", "message"],
     ]
     with monkeypatch.context() as stranger:
-        stranger.setattr(notices, "_cipher", lambda: Fernet(Fernet.generate_key()))
+        stranger.setattr(notices, "_cipher", lambda: AESGCM(AESGCM.generate_key(256)))
         messages.append(sealed(head))
     for message in messages:
         server.run(layer.deliver(channel, message))
