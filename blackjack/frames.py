@@ -1,9 +1,6 @@
 """A step's frames. Everybody sees the same, so each is built and encoded once for all sockets."""
 
-from typing import cast
 from weakref import WeakKeyDictionary
-
-import msgspec
 
 from blackjack.lookup import TableRoom
 from blackjack.records import TableStep
@@ -21,12 +18,7 @@ def view_of(step: TableStep) -> View:
 
 def state_at_step(room: TableRoom, step: TableStep) -> GameState:
     """The `game_state` at the step's own time, for the frames about a move."""
-
-    def encoded() -> bytes:
-        return msgspec.json.encode(_state(room, step, step.at))
-
-    state = step.once_for_all_workers(f"state {room.presence.stamp}", encoded)
-    return cast(GameState, msgspec.Raw(state))
+    return step.once(("state", room.presence.stamp), lambda: _state(room, step, step.at))
 
 
 def state_now(room: TableRoom, step: TableStep) -> GameState:

@@ -4,7 +4,6 @@ import secrets
 import time
 
 from django.conf import settings
-from django.db.models import Min
 
 from rooms import clock, db, presence
 from rooms.models import Presence, Tally, Worker
@@ -52,19 +51,17 @@ class Heartbeat:
         await db.write_at_once(lambda: _remove_worker(self.worker))
 
     def _record(self, now: float, run_began: float, up_since: float) -> float:
-        others = Worker.objects.exclude(pk=self.worker)
-        if not settings.REDIS_URL:
-            dead = others  # Without a shared layer, no second worker can be running.
-        elif now - run_began > DEAD_AFTER:
-            dead = others.filter(seen__lt=now - DEAD_AFTER)
-        else:
-            dead = others.none()  # They may be coming back from the same outage.
-        for worker in dead.values_list("pk", flat=True):
-            _remove_worker(worker)
-
-        # If another worker was serving when this one began, there was no downtime in between.
-        overlapping = others.filter(seen__gte=run_began).aggregate(since=Min("up_since"))
-        up_since = min(up_since, overlapping["since"] or up_since)
+        others = db.execute_prepared(
+            "SELECT id, up_since, seen FROM rooms_worker WHERE id <> %s", [self.worker]
+        )
+        # Until then, the others may be coming back from the same outage.
+        has_settled = now - run_began > DEAD_AFTER
+        for worker, their_up_since, seen in others:
+            # Without a shared layer, no second worker can be running.
+            if not settings.REDIS_URL or (has_settled and seen < now - DEAD_AFTER):
+                _remove_worker(worker)
+            elif seen >= run_began:  # It served when this one began, so there was no downtime.
+                up_since = min(up_since, their_up_since)
         Worker(pk=self.worker, up_since=up_since, seen=now, readings=meters.read()).save()
         return up_since
 
