@@ -31,7 +31,7 @@ def encoded_notifications(room: TableRoom, step: TableStep) -> list[str]:
         frames = notifications(step.events, view_of(step), state_at_step(room, step))
         return [wire.encode(frame) for frame in frames]
 
-    return step.once(("notifications", room.presence.stamp), encoded)
+    return step.shared_frames(f"notifications {room.presence.stamp}", encoded)
 
 
 def _state(room: TableRoom, step: TableStep, now: float) -> GameState:

@@ -74,8 +74,8 @@ class Step(Generic[S, V]):
     """This answers a repeated request: the move was made earlier."""
     is_upgraded: bool = False
     """It was stored in an older format, so the next move stores the roster again."""
-    shared: dict[str, bytes] = field(default_factory=dict)
-    """What `once_for_all_workers` has made."""
+    frames: dict[str, list[str]] = field(default_factory=dict)
+    """What `shared_frames` has made, by key."""
     _made: dict[Hashable, Any] = field(default_factory=dict)
     _waits: tuple[Wait, ...] | None = None
 
@@ -93,11 +93,11 @@ class Step(Generic[S, V]):
         made: T = self._made[key]
         return made
 
-    def once_for_all_workers(self, key: str, make: Callable[[], bytes]) -> bytes:
-        """As `once`. What the move's own worker makes at once is sent to the others with it."""
-        if key not in self.shared:
-            self.shared[key] = make()
-        return self.shared[key]
+    def shared_frames(self, key: str, make: Callable[[], list[str]]) -> list[str]:
+        """As `once`. Those made as the move is answered go with it to other workers."""
+        if key not in self.frames:
+            self.frames[key] = make()
+        return self.frames[key]
 
     @property
     def waits(self) -> tuple[Wait, ...]:

@@ -9,7 +9,7 @@ from blackjack.bot import advise
 from blackjack.coach import review
 from blackjack.consumers.connection import TableViewer
 from blackjack.consumers.joining import JoiningConnection
-from blackjack.frames import state_at_step, state_now, view_of
+from blackjack.frames import encoded_notifications, state_at_step, state_now, view_of
 from blackjack.game import GAME
 from blackjack.lookup import TableRoom
 from blackjack.records import TableStep
@@ -69,6 +69,7 @@ class BlackjackConsumer(JoiningConnection):
             replies.moved(step.command, step.events, asked.game_id, state_at_step(room, step))
         )
         if viewer and not step.repeated:
+            encoded_notifications(room, step)  # Now, so that no other worker need make them.
             if isinstance(step.command, commands.StartRound | Say):  # These go to the actor too.
                 self.show(viewer, step)
             elif isinstance(step.command, commands.Leave):

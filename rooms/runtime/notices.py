@@ -24,8 +24,8 @@ class NewMove(NamedTuple):
     follows: int
     """The `move_id` of the move before it."""
     row: Row
-    shared: dict[str, bytes]
-    """The step's own `shared`, which its viewers fill before the notice is sent."""
+    frames: dict[str, list[str]]
+    """The step's own dictionary, which is filled before the notice is sent."""
 
 
 class Notice(NamedTuple):

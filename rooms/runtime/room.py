@@ -187,14 +187,14 @@ class Room(Generic[S, V]):
         self._advance([after])
         if arrive:
             self._update_presence(presence)
-        self._changed(self, NewMove(before.move_id, row, after.shared))
+        self._changed(self, NewMove(before.move_id, row, after.frames))
 
     def _take_moves(self, notice: Notice) -> None:
         if notice.stamp <= self.presence.stamp:  # A move's frames say who is present.
-            for follows, row, shared in notice.moves:
+            for follows, row, frames in notice.moves:
                 if follows == self.head.move_id and row.format == self.game.format:
                     step = codec.from_row(self.game, row, row.roster, self.head)
-                    step.shared = shared
+                    step.frames = frames
                     self._advance([step])
 
     async def _catch_up_with(self, notice: Notice) -> None:

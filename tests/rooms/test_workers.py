@@ -112,17 +112,17 @@ def test_a_move_reaches_other_workers_with_no_read(server, workers, room_id, mon
         assert viewer.room.head.state == log.head(GAME, room_id).state
 
 
-def test_what_a_move_makes_for_all_workers_is_made_by_its_own(server, workers, room_id):
+def test_shared_frames_are_made_only_by_the_worker_that_made_the_move(server, workers, room_id):
     here, there = [worker.watch(room_id) for worker in workers[:2]]
 
     async def play_and_reply():
         step = await here.room.play(Add(1))
-        return step.once_for_all_workers("frame", lambda: b"made here")
+        return step.shared_frames("frame", lambda: ["made here"])
 
-    assert server.run(play_and_reply()) == b"made here"
+    assert server.run(play_and_reply()) == ["made here"]
     settle(server)
-    assert there.room.head.once_for_all_workers("frame", lambda: b"again") == b"made here"
-    assert there.room.head.once_for_all_workers("other", lambda: b"made there") == b"made there"
+    assert there.room.head.shared_frames("frame", lambda: ["again"]) == ["made here"]
+    assert there.room.head.shared_frames("other", lambda: ["made there"]) == ["made there"]
 
 
 def test_a_worker_with_no_viewer_tells_those_that_have(server, workers, room_id):
