@@ -349,12 +349,18 @@ def test_a_pruned_game_shows_its_result_and_says_why_it_has_no_review(
     clock.advance(3601)
     server.run(pruning.prune(timedelta(hours=1)))
     button(left_open, "Review").click()
-    expect(left_open.get_by_role("alert")).to_contain_text("no longer stored")
     page = browser_of(first, game, size=SMALL_PHONE)
-    expect(page.get_by_role("region", name="Result")).to_contain_text("You win!")
-    expect(page.get_by_role("region", name="Review")).to_contain_text("no longer stored")
-    expect(button(page, "Review")).to_be_hidden()
+    for each in (left_open, page):
+        expect(each.get_by_role("region", name="Review")).to_contain_text("no longer stored")
+        expect(button(each, "Review")).to_be_hidden()
+        expect(each.get_by_role("slider")).to_be_hidden()
     check(page, "maze-pruned")
+    result = page.get_by_role("region", name="Result")
+    button(page, "Show the board").click()
+    expect(result).to_be_hidden()
+    check(page, "maze-pruned-board")
+    button(page, "Show the result").click()
+    expect(result).to_contain_text("You win!")
 
 
 def test_namesakes_and_deleted_players_are_named_and_ranked_as_in_the_rating(

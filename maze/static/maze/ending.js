@@ -4,6 +4,7 @@ import { api } from "/static/parlour/account.js";
 import { fill, h, icon, set } from "/static/parlour/dom.js";
 import { act, button } from "/static/parlour/forms.js";
 import { gettext } from "/static/parlour/language.js";
+import { isRefusal } from "/static/parlour/refusal.js";
 import { changeBetween } from "./change.js";
 import { pawnDrawing } from "./pieces.js";
 import { scoreOf } from "./scores.js";
@@ -88,14 +89,17 @@ export class Replay {
   #isPruned = false;
   #session;
   #display;
+  #onPruned;
 
   /**
    * @param {Session} session
    * @param {(game: Started, change: Change, isResult: boolean) => void} display
+   * @param {() => void} onPruned For when the moves turn out to be gone.
    */
-  constructor(session, display) {
+  constructor(session, display, onPruned) {
     this.#session = session;
     this.#display = display;
+    this.#onPruned = onPruned;
     this.#slider.addEventListener("input", () => this.#go(this.#slider.valueAsNumber));
   }
 
@@ -111,9 +115,16 @@ export class Replay {
     this.#on.focus();
   }
 
-  showPruned() {
+  /** @param {(isResult: boolean) => void} show Covers the final board with the result, or uncovers it. */
+  showPruned(show) {
     this.#isPruned = true;
-    fill(this.element, h("p", {}, gettext("This game’s moves and chat are no longer stored, so it cannot be reviewed.")));
+    let isResult = true;
+    const toggle = button("small", gettext("Show the board"), () => {
+      isResult = !isResult;
+      fill(toggle, isResult ? gettext("Show the board") : gettext("Show the result"));
+      show(isResult);
+    });
+    fill(this.element, h("p", { role: "status" }, gettext("This game’s moves and chat are no longer stored, so it cannot be reviewed.")), toggle);
   }
 
   /** @param {number} version The steps must have been loaded. */
@@ -127,8 +138,12 @@ export class Replay {
   }
 
   async #load() {
-    /** @type {History} */
-    const { start, moves } = await api("GET", `/api/games/${this.#session.code}/history`);
+    /** @type {History | undefined} */
+    const history = await api("GET", `/api/games/${this.#session.code}/history`).catch((error) => {
+      if (!isRefusal(error, "game_pruned")) throw error;
+    });
+    if (!history) return this.#onPruned();
+    const { start, moves } = history;
     this.#games = [start, ...moves.map(({ game }) => game)];
     this.#marks = [undefined, ...moves.map(({ playedBy }) => STAND_IN_MARKS[playedBy ?? ""])];
     this.#index = this.#games.length;

@@ -21,6 +21,7 @@ import { tookPart } from "./standings.js";
 import { Turn } from "./turn.js";
 import { nameByUsername, narrate, verdict } from "./words.js";
 
+/** @import { Change } from "./change.js" */
 /** @import { Session } from "./session.js" */
 /** @import { GameState, Started } from "./wire.js" */
 
@@ -57,12 +58,7 @@ export class Table {
   constructor(session, game) {
     this.#session = session;
     this.#turn = new Turn(session, this.#board, /** @type {Started} */ (game));
-    this.#replay = new Replay(session, (past, change, isResult) => {
-      this.#reviewed = isResult ? undefined : past;
-      this.#turn.show({ ...past, currentTurn: undefined }, change);
-      this.#coach.show(past);
-      this.#arrange();
-    });
+    this.#replay = new Replay(session, (...position) => this.#review(...position), () => this.#showPruned());
     this.#coach = new Coach(session, { board: this.#board, turn: this.#turn, replay: this.#replay }, () => this.#arrange());
     this.#result = new Result(session, () => this.#replay.begin());
     this.#board.element.append(this.#result.element);
@@ -82,12 +78,22 @@ export class Table {
     );
     addEventListener("keydown", (event) => this.#press(event), { signal: session.signal });
     session.signal.addEventListener("abort", () => this.#countdown.show());
-    if (game.stage === "finished") this.#sayIfPruned();
+    if (game.stage === "finished") session.isPruned().then((isPruned) => isPruned && this.#showPruned());
   }
 
-  async #sayIfPruned() {
-    if (!(await this.#session.isPruned())) return;
-    this.#replay.showPruned();
+  /** @type {(past: Started, change: Change, isResult: boolean) => void} */
+  #review(past, change, isResult) {
+    this.#reviewed = isResult ? undefined : past;
+    this.#turn.show({ ...past, currentTurn: undefined }, change);
+    this.#coach.show(past);
+    this.#arrange();
+  }
+
+  #showPruned() {
+    this.#replay.showPruned((isResult) => {
+      this.#reviewed = isResult ? undefined : this.#game;
+      this.#arrange();
+    });
     this.#result.showPruned();
   }
 
