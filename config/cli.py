@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import subprocess
 import sys
 from tempfile import TemporaryDirectory
@@ -62,6 +63,9 @@ def _run(*, needs_tables: bool) -> None:
         sys.exit(f"parlour: {error}")
     except OperationalError as error:
         sys.exit(f"parlour: cannot use the database: {one_line(error)}")
+    except KeyboardInterrupt:
+        print("parlour: interrupted", file=sys.stderr)
+        sys.exit(128 + signal.SIGINT)
 
 
 def _set_up() -> None:

@@ -63,6 +63,11 @@ def test_a_mistyped_command_makes_no_data_folder(sqlite_server):
     assert not (sqlite_server.folder / "data").exists()
 
 
+def test_ctrl_c_in_a_command_gets_one_line(sqlite_server):
+    result = sqlite_server.manage("shell", "--no-imports", "-c", "raise KeyboardInterrupt")
+    assert (result.returncode, result.stderr) == (130, "parlour: interrupted\n")
+
+
 def test_a_port_in_use_gets_one_line(sqlite_server):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]

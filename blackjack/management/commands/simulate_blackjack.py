@@ -47,11 +47,7 @@ class Command(BaseCommand):
         chosen = msgspec.json.encode(options).decode()
         self.stdout.write(f"Options {chosen}, seats {seats}, seed {seed}")
         self.stdout.flush()
-        try:
-            tallies = self.play(list(simulation.batches(options, hands, seats, seed)), jobs)
-        except KeyboardInterrupt:
-            raise CommandError("interrupted", returncode=130) from None
-        self.report(tallies)
+        self.report(self.play(list(simulation.batches(options, hands, seats, seed)), jobs))
 
     def read(self, text: str) -> Options:
         try:
