@@ -214,6 +214,7 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "config": {"level": "INFO"},
+        "rooms": {"level": "INFO"},
         "django": {"handlers": [], "level": "ERROR"},  # Refused requests are not logged.
         "django.security": {"level": "CRITICAL"},
     },

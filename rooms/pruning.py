@@ -54,11 +54,12 @@ async def prune(older_than: timedelta, *, dry_run: bool = False) -> dict[str, Pr
             continue
         count = pruned[config.label] = Pruned()
         async for room in _old_rooms(games, before):
-            count.games += 1
             if dry_run:
-                count.moves += await db.read(room.spare_moves(room.last_seq).count)
+                moves = await db.read(room.spare_moves(room.last_seq).count)
             else:
-                count.moves += await _remove_moves(room)
+                moves = await _remove_moves(room)
+            count.moves += moves
+            count.games += moves > 0  # Another pass may have got there first.
     return pruned
 
 

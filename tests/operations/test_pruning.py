@@ -1,5 +1,6 @@
 """`parlour prune` and `PARLOUR_PRUNE_AFTER`: what goes, what stays, and what is said afterwards."""
 
+import asyncio
 from datetime import timedelta
 from io import StringIO
 from pathlib import Path
@@ -120,6 +121,17 @@ def test_a_pass_that_is_cut_short_shows_no_part_of_a_history(clock, server, peop
     assert prune("--older-than", "1h")[1] == f"maze: {count - 5} moves of 1 game"
 
 
+def test_passes_side_by_side_count_each_game_once(clock, server, people):
+    moves = sum(moves_of(finished_maze(people)) - 1 for _ in range(2))
+    clock.advance(3601)
+
+    async def both():
+        return await asyncio.gather(pruning.prune(HOUR), pruning.prune(HOUR))
+
+    first, second = [each["maze"] for each in server.run(both())]
+    assert (first.games + second.games, first.moves + second.moves) == (2, moves)
+
+
 def test_an_expired_table_keeps_its_results_and_its_admin_page(clock, server, admin_client):
     [player] = seat_players(server, 1)
     state = deal(player)
@@ -150,7 +162,7 @@ def test_studies_are_never_pruned(transactional_db, clock, game):
 
 
 def test_a_server_prunes_by_itself_only_if_it_is_told_to(
-    clock, server, people, settings, monkeypatch
+    clock, server, people, settings, monkeypatch, caplog
 ):
     monkeypatch.setattr(pruning, "PERIOD", 0.05)
     first = finished_maze(people)
@@ -162,6 +174,7 @@ def test_a_server_prunes_by_itself_only_if_it_is_told_to(
     settings.PRUNE_AFTER = HOUR
     server.start()
     eventually(lambda: moves_of(first) == 1)
+    eventually(lambda: "Pruned maze: games 1" in caplog.text)
     assert moves_of(second) > 1
     clock.advance(3601)
     eventually(lambda: moves_of(second) == 1)
