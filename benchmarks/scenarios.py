@@ -118,8 +118,8 @@ def _copy_games(path: Path, moves: int) -> None:
         while database.execute("SELECT MAX(id) FROM rooms_move").fetchone()[0] < moves:
             [[last]] = database.execute("SELECT MAX(id) FROM rooms_room")
             database.executescript(
-                f"INSERT INTO rooms_room (id, game, alarm_seq, roll_stamp)"
-                f" SELECT id + {last}, game, 0, 0 FROM rooms_room WHERE id <= {rooms};"
+                f"INSERT INTO rooms_room (id, game, alarm_seq, roll_stamp, pruned_to)"
+                f" SELECT id + {last}, game, 0, 0, 0 FROM rooms_room WHERE id <= {rooms};"
                 f"INSERT INTO rooms_move (room_id, {rest})"
                 f" SELECT room_id + {last}, {rest} FROM rooms_move WHERE room_id <= {rooms};"
             )
