@@ -7,6 +7,7 @@ from rooms.models import Room
 from studies import adapter
 from studies.models import Study
 from tests.console.researchers import Researcher, picture
+from tests.pages.test_study import press
 from tests.support.browser import DESKTOP, check
 
 
@@ -17,10 +18,6 @@ def page(transactional_db, server, visit):
     session = {"name": "sessionid", "value": ada.cookies["sessionid"].value}
     page.context.add_cookies([session | {"url": page.url}])
     return page
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
 
 
 def edit(page, old, new):

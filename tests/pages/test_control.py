@@ -7,6 +7,7 @@ from studies.labs import control, sessions
 from studies.matching.waiting import in_lobby
 from studies.models import Study
 from tests.console.researchers import Researcher
+from tests.pages.test_study import press
 from tests.staged.rules.test_market import market
 from tests.studies.staged_studies import next_stage
 from tests.studies.taking_part import create
@@ -30,10 +31,6 @@ def staff_page(transactional_db, server, visit):
         return page
 
     return open_page
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
 
 
 def check_projector(page, name):

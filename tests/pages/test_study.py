@@ -25,7 +25,11 @@ HUMAN_DICTATOR = '[[treatments]]\nname = "x3"\ndictator = "human"\nreceiver = "a
 
 
 def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
+    """Waits for the page's scripts too, since a button is shown before they have run."""
+    button = page.get_by_role("button", name=name, exact=True)
+    button.wait_for()
+    button.page.wait_for_load_state()
+    button.click()
 
 
 def arrives_at(page, heading, picture=None):
