@@ -148,7 +148,7 @@ def append(row: Row | None, work: Callable[[], object] | None) -> asyncio.Future
 
 
 def insert(rows: Sequence[Row]) -> None:
-    """In one order on every worker, so that two batches cannot deadlock."""
+    """Adds rows to the log, in one order on every worker, so that two batches cannot deadlock."""
     insert_into("rooms_move", [row._asdict() for row in sorted(rows, key=attrgetter("room_id"))])
 
 
