@@ -1,14 +1,16 @@
 """Writing a study in the console, previewing it, and printing its screens."""
 
 import pytest
+from django.contrib.auth import get_user_model
 from playwright.sync_api import expect
 
 from rooms.models import Room
 from studies import adapter
 from studies.models import Study
-from tests.console.researchers import Researcher, picture
+from tests.console.researchers import GIVING, Researcher, picture
 from tests.pages.test_study import press
-from tests.support.browser import DESKTOP, check
+from tests.studies.taking_part import create
+from tests.support.browser import DESKTOP, before_script, check
 
 
 @pytest.fixture
@@ -133,3 +135,15 @@ def test_the_appendix_keeps_a_studys_language_and_direction(page):
     edit(page, 'language = "en"', 'language = "ar"')
     screen = opened_by(page, "Appendix").get_by_role("figure").first.locator("[lang=ar]")
     expect(screen).to_have_css("direction", "rtl")
+
+
+def test_a_press_before_the_script_has_run_still_asks_first(page):
+    create()
+    Study.objects.update(owner=get_user_model().objects.get())
+    with before_script(page, GIVING + "monitor/", "dialog.js"):
+        page.get_by_role("button", name="Close the study").dblclick()
+    expect(page.get_by_role("dialog", name="Close this study?")).to_be_visible()
+    expect(page.locator("dialog")).to_have_count(1)
+    assert not Study.objects.get().closed_at
+    press(page, "Close it")
+    expect(page.get_by_text("Closed", exact=True)).to_be_visible()

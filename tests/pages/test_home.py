@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from rooms.apps import game_configs
 from tests.accounts.players import bearer, sign_up
-from tests.support.browser import DESKTOP, check
+from tests.support.browser import DESKTOP, before_script, check
 
 
 def blackjack_table(server, user_id="ann", **fields):
@@ -63,6 +63,14 @@ def test_a_code_leads_to_the_game_that_has_it(server, visit):
             page.goto("/")
             join(page, typed)
             expect(page).to_have_url(f"/{game}/#{code}")
+
+
+def test_a_code_survives_a_press_before_the_script_has_run(server, visit):
+    page = visit(server, None)
+    with before_script(page, "/", "home.js"):
+        join(page, "A1B2")
+    expect(page.get_by_label("Have a game code?")).to_have_value("A1B2")
+    expect(page).to_have_url("/")
 
 
 def test_a_code_that_two_games_have_offers_both(server, visit, monkeypatch):

@@ -133,6 +133,20 @@ class Visitors:
             self._errors.append(f"{message.text} ({message.location['url']})")
 
 
+@contextmanager
+def before_script(page, path, script):
+    """Opens a page as on a slow connection: it is shown, and this script is yet to arrive."""
+    held = []
+    page.route(f"**/{script}*", lambda route: held.append(route))
+    page.goto(path, wait_until="commit")
+    yield
+    assert held, f"The page never asked for {script}"
+    for route in held:
+        route.continue_()
+    page.unroute_all()
+    page.wait_for_load_state()
+
+
 def run(page, module, script, argument=None):
     """Runs the body of an async function, with a shell module as `m` and the argument as `arg`."""
     imported = f"const m = await import('/static/parlour/{module}.js');"

@@ -1,10 +1,7 @@
-// What a console template asks for by attribute: data-copy, data-most-bytes, data-refresh, data-print
-// and data-confirm.
+// What a console template asks for by attribute: data-copy, data-most-bytes, data-refresh and data-print.
 
 import { keepFresh } from "/static/console/refresh.js";
-import { confirmed } from "/static/parlour/dialog.js";
 import { showError } from "/static/parlour/forms.js";
-import { h } from "/static/parlour/dom.js";
 import { copyButton } from "/static/parlour/copy-button.js";
 
 /**
@@ -29,16 +26,3 @@ for (const part of document.querySelectorAll("div")) {
   if (part.dataset.refresh) keepFresh(part, part.dataset.refresh, Number(part.dataset.seconds ?? 3));
 }
 document.querySelector("[data-print]")?.addEventListener("click", () => print());
-
-document.addEventListener("submit", async (event) => {
-  const form = event.target;
-  if (!(form instanceof HTMLFormElement)) return;
-  const { confirm, consequence = "", yes = "Yes" } = { ...form.dataset, ...event.submitter?.dataset };
-  if (!confirm) return;
-  event.preventDefault();
-  if (!(await confirmed(confirm, consequence, yes))) return;
-  if (!form.isConnected) document.body.append(form); // A refresh replaced it while the question was open.
-  const pressed = event.submitter; // `submit` would leave it out.
-  if (pressed instanceof HTMLButtonElement && pressed.name) form.append(h("input", { type: "hidden", name: pressed.name, value: pressed.value }));
-  form.submit();
-});
